@@ -101,13 +101,12 @@ class HingeProgram:
             # Step 3. Price every feature and every document. If none can enter, stop.
             reduced_costs = lam - abs(data.correlations(alpha))  # λ − |gⱼ|
             features = _entering(reduced_costs, master.features, lam)
-            has_loss = data.margins(w, b) < 1  # yᵢ(xᵢ·w + b) < 1
-            has_loss[master.documents] = False
-            if not len(features) and not has_loss.any():
+            documents = master.missing_documents(data.margins(w, b))  # yᵢ(xᵢ·w + b) < 1
+            if not len(features) and not len(documents):
                 return certify(data, lam, w, b, alpha, rounds)
 
             # Step 4. Add them to the working set, and go back to step 2.
-            master.add_documents(np.flatnonzero(has_loss))
+            master.add_documents(documents)
             master.add_features(features)
 
     def lambda_max(self) -> float:

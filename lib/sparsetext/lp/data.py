@@ -56,7 +56,7 @@ class TrainingData:
         stored = by_feature.data * self.y.take(by_feature.indices), by_feature.indices, starts
         self.signed = sparse.csr_array(stored, shape=(len(self.columns), len(y)))
         self._by_document = self.signed.T
-        sizes = abs(by_feature.data)
+        sizes, self.has_negatives = abs(by_feature.data), by_feature.data.min(initial=0) < 0
         self.largest = np.maximum.reduceat(sizes, starts[:-1])
         sample = np.sort(sizes[:: 1 + len(sizes) // _ENTRIES_SAMPLED])
         self.typical_entry = float(sample[len(sample) // 2]) if len(sample) else 1.0

@@ -12,15 +12,16 @@ algorithms in convex optimization*; for the balance of the two step sizes, Apple
 import numpy as np
 from scipy import sparse
 
-from sparsetext._types import Floats, Indices
+from sparsetext._types import Floats, Indices, Sparse
 from sparsetext.lp.data import TrainingData
 
 # These constants were chosen for speed on newsgroups. None can change the optimum.
-_FIRST_STEPS, _MOST_STEPS = 12, 1500
+_FIRST_STEPS, _MOST_STEPS = 12, 768
 _STEPS_PER_WEIGHT, _STEPS_PER_DOCUMENT = 0.33, 0.04
-_FEATURES_PER_DOCUMENT = 2
+_FEATURES_PER_DOCUMENT, _DOCUMENTS_PER_WEIGHT = 2, 2
 _FIRST_DOUBT, _DOUBT_PER_STAGE, _MARGIN_PER_DOUBT = 0.4, 0.87, 2.2
-_BALANCE, _RELAXATION = 2.0, 1.9
+_BALANCE, _BALANCE_IF_LOOSE, _RELAXATION = 1.4, 0.5, 1.9
+_LARGE_BASIS, _FREE_PER_WEIGHT, _SPARE_DOCUMENTS_PER_WEIGHT, _LAST_DOUBT = 600, 1.3, 4, 0.3
 
 
 class RoughSolution:
@@ -39,12 +40,27 @@ class RoughSolution:
         while steps < 2 * min(enough, _MOST_STEPS):
             self._descend(steps)
             self.features = self._likely_features(self.alpha, (1 - doubt) * lam)
-            margins = data.margins(self.w, self.b)
+            margins, weights = data.margins(self.w, self.b), int(np.count_nonzero(self.w))
             self.documents = (self.alpha > 0) | (margins < 1 + _MARGIN_PER_DOUBT * doubt)
-            self.documents[0] = True  # HiGHS needs at least one variable.
+            # With too few documents for its weights, the next stage would overfit them.
+            closest = margins.argsort(kind="stable")
+            self.documents[closest[: 1 + _DOCUMENTS_PER_WEIGHT * weights]] = True
             # Pivots take longer in a larger program, which therefore repays a better guess.
-            enough = _STEPS_PER_WEIGHT * int(np.count_nonzero(self.w)) + _STEPS_PER_DOCUMENT * n
+            enough = _STEPS_PER_WEIGHT * weights + _STEPS_PER_DOCUMENT * n
             steps, doubt = 2 * steps, _DOUBT_PER_STAGE * doubt
+        # With a large basis even a round of one pivot is slow, so list enough for a single round.
+        if weights >= _LARGE_BASIS or self.is_loose():
+            room = self.documents.sum() + _SPARE_DOCUMENTS_PER_WEIGHT * weights
+            self.documents[closest[:room]] = True
+            self.features = self._likely_features(self.alpha, (1 - _LAST_DOUBT) * lam)
+
+    def is_loose(self) -> bool:
+        """Whether many more αᵢ lie between their limits than the weights' equations determine.
+
+        Then many α are optimal. That is usual for short texts, and for a rare class.
+        """
+        free = np.count_nonzero((self.alpha > 0) & (self.alpha < self._data.c))
+        return bool(free > max(_LARGE_BASIS, _FREE_PER_WEIGHT * np.count_nonzero(self.w)))
 
     def _likely_features(self, alpha: Floats, least: float) -> Indices:
         """Those with a weight, and then those of the largest |gⱼ| above `least`."""
@@ -72,6 +88,9 @@ class RoughSolution:
         sigma = self.documents / (self._balance * of_document)
         to_w = sparse.csr_array((values * tau[places], documents, starts), shape=(k + 1, n))
         to_alpha = sparse.csc_array((values * sigma.take(documents), documents, starts), (n, k + 1))
+        if data.has_negatives:
+            longer = _safe_lengthening(to_w, to_alpha)
+            tau, sigma, to_w, to_alpha = (longer * size for size in (tau, sigma, to_w, to_alpha))
         high = np.append(tau[:-1] * self._lam, 0)
         low, zero = -high, np.zeros(n)
         for _ in range(steps):
@@ -86,4 +105,14 @@ class RoughSolution:
         # Whichever of w and α is the longer has further to go: move the balance halfway to that.
         if new_w.any() and new_alpha.any():
             ratio = np.sqrt((of_feature @ new_w**2) / (of_document @ new_alpha**2))
-            self._balance = np.sqrt(self._balance * _BALANCE * ratio)
+            aim = _BALANCE_IF_LOOSE if self.is_loose() else _BALANCE
+            self._balance = np.sqrt(self._balance * aim * ratio)
+
+
+def _safe_lengthening(to_w: Sparse, to_alpha: Sparse) -> float:
+    """Entries of both signs cancel, which allows longer steps. The power method finds how long."""
+    vector, norm = np.cos(np.arange(to_w.shape[0])), 1.0
+    for _ in range(8):
+        vector = to_w @ (to_alpha @ (vector / norm))
+        norm = float(np.linalg.norm(vector)) or 1.0
+    return max(1.0, 0.85 / norm**0.5)

@@ -43,6 +43,7 @@ _DEVEX = {"simplex_dual_edge_weight_strategy": 1}
 _STATUSES = np.array([getattr(highspy.HighsBasisStatus, s) for s in ("kLower", "kBasic", "kUpper")])
 # After scaling, the largest entry of each row lies between these.
 _LEAST_ROW_SIZE, _MOST_ROW_SIZE = 1 / 16, 256
+_SHARE_OF_DOUBTFUL_WEIGHTS, _CAP_PER_GUESS = 0.04, 1.05
 
 
 class RestrictedMaster:
@@ -55,6 +56,7 @@ class RestrictedMaster:
         least, most = data.largest / _MOST_ROW_SIZE, data.largest / _LEAST_ROW_SIZE
         self._units = np.minimum(np.maximum(data.typical_entry, least), most)
         self._column_of = np.full(len(data.y), -1, dtype=np.int32)
+        self._caps = np.zeros(len(data.y))  # The upper limit of each αᵢ: 0 outside D
         self._highs = new_program(_OPTIONS | (_DEVEX if len(data.y) < SMALL_PROGRAM else {}))
         self._highs.addRow(0, 0, 0, self.features, np.zeros(0))
 
@@ -63,12 +65,29 @@ class RestrictedMaster:
         self.add_documents(np.flatnonzero(guess.documents))
         self.add_features(guess.features)
         alpha, c = guess.alpha[self.documents], self._data.c[self.documents]
-        w = guess.w[self.features]
+        w, free = guess.w[self.features], (alpha > 0) & (alpha < c)
+        # A vertex has fewer weights than free αᵢ. Left to choose, HiGHS might drop large weights.
+        if free.sum() > (1 - _SHARE_OF_DOUBTFUL_WEIGHTS) * np.count_nonzero(w):
+            w[np.argsort(-abs(w))[free.sum() - 1 :]] = 0
         basis = highspy.HighsBasis()
         basis.alien = True  # A guess may give too many or too few basic variables: HiGHS mends it.
         basis.col_status = _STATUSES[1 - (alpha <= 0) + (alpha >= c)].tolist()
         basis.row_status = [_STATUSES[0], *_STATUSES[1 - (w < 0) + (w > 0)]]
         self._highs.setBasis(basis)
+        if guess.is_loose():
+            # The free αᵢ that found no room in the basis would fall to 0, at the price of thousands
+            # of pivots. A cap holds each near its guess, unless pricing finds that it has a loss.
+            basis = self._highs.getBasis()
+            is_basic = np.array([*map(int, basis.col_status)]) == 1
+            spare = free & ~is_basic
+            self._set_caps(self.documents[spare], np.minimum(_CAP_PER_GUESS * alpha, c)[spare])
+            basis.col_status = _STATUSES[np.where(is_basic, 1, 2 * (alpha > 0))].tolist()
+            self._highs.setBasis(basis)
+
+    def missing_documents(self, margins: Floats) -> Indices:
+        """Those that have a loss, although their αᵢ cannot reach cᵢ."""
+        has_loss = margins < 1 - TOLERANCE * (self._caps > 0)
+        return np.flatnonzero(has_loss & (self._caps < self._data.c))
 
     def set_lambda(self, lam: float) -> None:
         """Move the limits ±λ of every feature's row."""
@@ -90,11 +109,13 @@ class RestrictedMaster:
         self.features = np.concatenate([self.features, new])
 
     def add_documents(self, new: Indices) -> None:
-        """A variable αᵢ for each new document, with entries in row 0 and the rows of W."""
+        """Let each αᵢ reach cᵢ. A document outside D gets a variable, with entries in every row."""
+        capped, new = new[self._caps[new] > 0], new[self._caps[new] == 0]
+        self._set_caps(capped, self._data.c[capped])
         if not len(new):
             return
         count, first = len(new), len(self.documents)
-        self._column_of[new] = first + np.arange(count)
+        self._column_of[new], self._caps[new] = first + np.arange(count), self._data.c[new]
         values, documents, places = self._data.entries(self.features)
         held = np.flatnonzero(self._column_of.take(documents) >= first)
         places = places[held]
@@ -121,6 +142,11 @@ class RestrictedMaster:
         w[self.features] = -multipliers[1:] / self._units[self.features]
         alpha[self.documents] = variables * self._alpha_unit
         return w, -float(multipliers[0]), alpha
+
+    def _set_caps(self, documents: Indices, caps: Floats) -> None:
+        if count := len(documents):
+            self._caps[documents], columns = caps, self._column_of[documents]
+            self._highs.changeColsBounds(count, columns, np.zeros(count), caps / self._alpha_unit)
 
     def _limits(self, features: Indices) -> Floats:
         return self.lam / self._alpha_unit / self._units[features]
