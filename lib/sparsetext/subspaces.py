@@ -1,10 +1,9 @@
-"""Random subspaces: as a way to select features, and as Ho's ensemble."""
+"""Random subspaces, as a way to select features."""
 
 from typing import Self, TypeAlias
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import BaggingClassifier
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -93,29 +92,6 @@ class RandomSubspaces(SelectorMixin, BaseEstimator):
         tags.target_tags.required = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
-
-
-def subspace_ensemble(
-    n_components: int, n_subspaces: int = 20, random_state: Seed = None, *, C: float = 1.0
-) -> BaggingClassifier:
-    """Ho's (1998) ensemble: a vote of q linear SVMs, each on m features drawn without the labels.
-
-    Every member sees every document. A tied vote goes to the earlier class. See Chapter 11, and
-    Ho's "The random subspace method for constructing decision forests".
-
-    Examples
-    --------
-    >>> ensemble = subspace_ensemble(2, random_state=0).fit(np.eye(4), [0, 0, 1, 1])
-    >>> np.shape(ensemble.estimators_features_)
-    (20, 2)
-    """
-    # scikit-learn would read a float as a share of the features.
-    check_count("n_components", n_components)
-    if isinstance(random_state, np.random.Generator):
-        random_state = _random_state(random_state)
-    return BaggingClassifier(
-        L2SVM(C), n_subspaces, max_features=n_components, bootstrap=False, random_state=random_state
-    )
 
 
 def _random_state(seed: Seed) -> np.random.RandomState:

@@ -5,14 +5,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.ensemble import BaggingClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.svm import SVC
 
 from sparsetext.data import Corpus
+from sparsetext.l2svm import L2SVM
 from sparsetext.records import load_record, write_rows
+from sparsetext.records.experiment import run_seed
 from sparsetext_studies.ferreira import example2_redraws as redraws
 from sparsetext_studies.ferreira import protocol as paper
+from sparsetext_studies.ferreira.ensemble import N_SUBSPACES, ensemble_mistakes
 from sparsetext_studies.ferreira.figures import ferreira_table2
 from sparsetext_studies.ferreira.figures.example2_redraws import redrawn_gap
 from sparsetext_studies.ferreira.figures.projection_errors import excess, plot_errors
@@ -63,6 +67,26 @@ def test_nested_grams_give_the_errors_of_separate_projections(split, method):
         np.testing.assert_allclose(gram, small @ small[:60].T, atol=1e-6)
         score = SVC(kernel="linear").fit(small[:60], split.y_train).score(small[60:], split.y_test)
         assert paper.svm_error(gram, split) == pytest.approx(100 * (1 - score), abs=1.01)
+
+
+@pytest.mark.parametrize("factors", [None, np.linspace(0.5, 4, 30)], ids=["plain", "scaled"])
+def test_nested_mistakes_are_those_of_an_svm_on_the_first_columns(split, factors):
+    Z = paper.project(split.X, 30, "gaussian", "toy", 0)
+    for m, wrong in paper.nested_mistakes(Z, split, [7, 19, 30], factors):
+        small = Z[:, :m] * (np.sqrt(30 / m) if factors is None else factors[:m])
+        scores = SVC(kernel="linear").fit(small[:60], split.y_train).decision_function(small[60:])
+        clear = abs(scores) > 0.01
+        assert clear.mean() > 0.9
+        np.testing.assert_array_equal(wrong[clear], (np.sign(scores) != split.y_test)[clear])
+
+
+@pytest.mark.parametrize("run", range(3))
+def test_the_ensemble_errs_where_bagging_does_even_on_tied_votes(split, run):
+    options = {"max_features": 10, "bootstrap": False, "random_state": run_seed(run, "subspaces")}
+    bagging = BaggingClassifier(L2SVM(C=30), N_SUBSPACES, **options).fit(*split[:2])
+    assert (bagging.predict_proba(split.X_test) == 0.5).any()
+    wrong = bagging.predict(split.X_test) != split.y_test
+    np.testing.assert_array_equal(ensemble_mistakes(split.X, split, 10, run, C=30), wrong)
 
 
 def test_standardising_without_centring_predicts_as_the_usual_way(split):

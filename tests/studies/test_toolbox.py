@@ -45,10 +45,13 @@ def test_the_learners_predict_as_they_do_on_the_scaled_columns(d):
     split = make_split(d)
     X, (scaled, shift) = by_scikit_learn(split.X.toarray()), toolbox.scale_columns(split.X, N)
     gram = paper.gram_matrix(scaled, N)
-    liblinear, _ = toolbox.liblinear_mistakes(toolbox.shifted_gram(gram, scaled, shift), split, 0)
+    shifted, first = toolbox.shifted_gram(gram, scaled, shift), np.arange(N) % 3 == 0
+    liblinear, _ = toolbox.liblinear_mistakes(shifted, split, 0, first)
+    small_C, large_C = toolbox.interior_point_mistakes(scaled, split, [0.01, 10])
     for ours, theirs in [
         (paper.svm_mistakes(gram, split), SVC(kernel="linear")),
-        (toolbox.interior_point_mistakes(scaled, split, 10), SVC(kernel="linear", C=10)),
+        (small_C, SVC(kernel="linear", C=0.01)),
+        (large_C, SVC(kernel="linear", C=10)),
         (liblinear, LinearSVC(dual=True, random_state=0, **toolbox.LIBLINEAR)),
     ]:
         scores = theirs.fit(X[:N], split.y_train).decision_function(X[N:])

@@ -68,7 +68,7 @@ class RestrictedMaster:
         w, free = guess.w[self.features], (alpha > 0) & (alpha < c)
         # A vertex has fewer weights than free αᵢ. Left to choose, HiGHS might drop large weights.
         if free.sum() > (1 - _SHARE_OF_DOUBTFUL_WEIGHTS) * np.count_nonzero(w):
-            w[np.argsort(-abs(w))[free.sum() - 1 :]] = 0
+            w[np.argsort(-abs(w), kind="stable")[free.sum() - 1 :]] = 0
         basis = highspy.HighsBasis()
         basis.alien = True  # A guess may give too many or too few basic variables: HiGHS mends it.
         basis.col_status = _STATUSES[1 - (alpha <= 0) + (alpha >= c)].tolist()

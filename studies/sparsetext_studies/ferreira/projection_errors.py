@@ -8,11 +8,11 @@ from sparsetext._types import Array, Sparse
 from sparsetext.data import Corpus
 from sparsetext.filters import fisher_ratio, top_features
 from sparsetext.records.experiment import Experiment, Row, run_rng, run_seed
-from sparsetext.subspaces import RandomSubspaces, subspace_ensemble
+from sparsetext.subspaces import RandomSubspaces
 from sparsetext_studies.ferreira import protocol as paper
+from sparsetext_studies.ferreira.ensemble import N_SUBSPACES, ensemble_mistakes
 from sparsetext_studies.mistakes import UNCOMPARED, error_columns
 
-N_SUBSPACES = 20
 SETTINGS = tuple({"dataset": name} for name in ("spambase", "example1", "example2", "dexter"))
 PARAMETERS = {"per_class": paper.TRAIN_PER_CLASS, "grids": paper.GRIDS, "q": N_SUBSPACES}
 
@@ -33,15 +33,6 @@ def selections(
             yield method, m, kept
             if method == "fisher":
                 yield "fisher_renormalised", m, normalize(kept)
-
-
-def ensemble_mistakes(X: Sparse, split: paper.Split, m: int, run: int, C: float) -> Array:
-    """Which test documents Ho's ensemble gets wrong. X holds the training rows, then those."""
-    n, ensemble = (
-        len(split.y_train),
-        subspace_ensemble(m, N_SUBSPACES, run_seed(run, "subspaces"), C=C),
-    )
-    return ensemble.fit(X[:n], split.y_train).predict(X[n:]) != split.y_test
 
 
 def _mistakes(split: paper.Split, dataset: str, run: int) -> Iterator[tuple[str, int, Array]]:

@@ -86,25 +86,26 @@ def svm_mistakes(gram: Floats, split: Split, C: float = 1.0) -> Array:
     inner products with the training documents.
     """
     n = len(split.y_train)
-    duals, bias = _fit(gram[:n], split, C)
-    return _wrong(gram[n:] @ duals + bias, split)
+    duals, bias = fit_svm(gram[:n], split.y_train, C)
+    return wrong_side(gram[n:] @ duals + bias, split)
 
 
 def row_mistakes(X: Matrix, split: Split, C: float = 1.0) -> Array:
     """`svm_mistakes` for the training rows, then the test rows. It scores the latter with w."""
     n = len(split.y_train)
-    duals, bias = _fit(gram_matrix(train := X[:n], n), split, C)
-    return _wrong(X[n:] @ (duals @ train) + bias, split)
+    duals, bias = fit_svm(gram_matrix(train := X[:n], n), split.y_train, C)
+    return wrong_side(X[n:] @ (duals @ train) + bias, split)
 
 
-def _fit(gram: Floats, split: Split, C: float = 1.0) -> tuple[Floats, float]:
+def fit_svm(gram: Floats, y: Array, C: float = 1.0) -> tuple[Floats, float]:
     """αᵢyᵢ for every training document, and b. LIBSVM's own `predict` is slower than a product."""
-    svm, duals = svm_on_gram(gram, split.y_train, C), np.zeros(len(gram))
+    svm, duals = svm_on_gram(gram, y, C), np.zeros(len(gram))
     duals[svm.support_] = svm.dual_coef_[0]
     return duals, svm.intercept_[0]
 
 
-def _wrong(scores: Floats, split: Split) -> Array:
+def wrong_side(scores: Floats, split: Split) -> Array:
+    """Which test documents these values of w·x + b misclassify."""
     return (scores >= 0) != (split.y_test == split.y_train.max())
 
 
@@ -147,22 +148,23 @@ def nested_grams(
     """
     total = np.zeros((len(Z), n))
     for start, m in zip((0, *grid), grid, strict=False):
-        total += gram_matrix(Z[:, start:m], n)
-        yield m, total * (Z.shape[1] / m if rescale else 1)
+        total += (gram := gram_matrix(Z[:, start:m], n))
+        yield m, np.multiply(total, Z.shape[1] / m if rescale else 1, out=gram)
 
 
 def nested_mistakes(
-    Z: Floats, split: Split, grid: Sequence[int], *, rescale: bool = True
+    Z: Floats, split: Split, grid: Sequence[int], factors: Floats | None = None
 ) -> Iterator[tuple[int, Array]]:
-    """`svm_mistakes` for each of `nested_grams`.
+    """`svm_mistakes` for each of `nested_grams`, of Z or of its columns times `factors`.
 
-    It scores the test rows with w, which spares their inner products.
+    It scores the test rows with w, which spares their inner products and their scaling.
     """
     n = len(split.y_train)
-    for m, gram in nested_grams(Z[:n], n, grid, rescale=rescale):
-        duals, bias = _fit(gram, split)
-        w = (duals * (Z.shape[1] / m if rescale else 1)) @ Z[:n, :m]
-        yield m, _wrong(Z[n:, :m] @ w + bias, split)
+    train = Z[:n] if factors is None else Z[:n] * factors
+    for m, gram in nested_grams(train, n, grid, rescale=factors is None):
+        duals, bias = fit_svm(gram, split.y_train)
+        w = (duals @ train[:, :m]) * (Z.shape[1] / m if factors is None else factors[:m])
+        yield m, wrong_side(Z[n:, :m] @ w + bias, split)
 
 
 def standardise(X: Matrix, n: int) -> Matrix:

@@ -5,7 +5,7 @@ of `projection_errors`.
 """
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import linalg, sparse
@@ -18,6 +18,7 @@ from sparsetext.data import Corpus
 from sparsetext.records.experiment import Experiment, Row
 from sparsetext_studies.ferreira import projection_errors as plain
 from sparsetext_studies.ferreira import protocol as paper
+from sparsetext_studies.ferreira.ensemble import ensemble_mistakes
 from sparsetext_studies.mistakes import UNCOMPARED, error_columns
 
 MATRIX = "achlioptas"
@@ -25,30 +26,44 @@ MATRIX = "achlioptas"
 OTHER_C = (10, 100, 1000)
 # LIBLINEAR's dual solver, in the early versions whose cap is the paper's.
 LIBLINEAR = {"loss": "squared_hinge", "C": 1, "tol": 0.1, "max_iter": 20_000}
+# The factorisation takes long vectors first. Lengthening by a power of 2 rounds nothing.
+_PRIORITY = 8.0
+
+
+def column_scaling(train: Matrix) -> tuple[Floats, Floats]:
+    """The factor and then the shift that make each column span [−1, 1], or make it 0."""
+    low, high = train.min(axis=0), train.max(axis=0)
+    if sparse.issparse(train):
+        low, high = low.toarray().ravel(), high.toarray().ravel()
+    factor = np.divide(2, high - low, out=np.zeros(len(low)), where=high > low)
+    return factor, factor * (low + high) / 2
 
 
 def scale_columns(X: Matrix, n: int) -> tuple[Matrix, Floats]:
-    """S and c such that in S − c each column spans [−1, 1] over the first n rows, or is 0.
+    """S and c such that S − c is X under the `column_scaling` of its first n rows.
 
     The shift c is kept apart, so that S is as sparse as X. An SVM with a free bias ignores it.
     """
-    low, high = X[:n].min(axis=0), X[:n].max(axis=0)
-    if sparse.issparse(X):
-        low, high = low.toarray().ravel(), high.toarray().ravel()
-    factor = np.divide(2, high - low, out=np.zeros(len(low)), where=high > low)
+    factor, shift = column_scaling(X[:n])
     scaled = X @ sparse.diags_array(factor, format="csr") if sparse.issparse(X) else X * factor
-    return scaled, factor * (low + high) / 2
+    return scaled, shift
 
 
-def liblinear_mistakes(gram: Floats, split: paper.Split, seed: int) -> tuple[Array, int]:
+def liblinear_mistakes(
+    gram: Floats, split: paper.Split, seed: int, first: Array
+) -> tuple[Array, int]:
     """Which test documents LIBLINEAR gets wrong, and its iterations. See `svm_mistakes` for `gram`.
 
     Its dual solver uses only inner products. So it takes the same steps on the coordinates from a
     Cholesky factor of the Gram matrix, which are far fewer than a shifted document's non-zeros.
+    Most steps read support vectors, so the likely ones, marked `first`, get the shortest rows.
     """
-    n = len(split.y_train)
-    factor, pivots, rank, _ = linalg.lapack.dpstrf(gram[:n], lower=True)
-    order, factor = pivots - 1, np.tril(factor)[:, :rank]
+    n, priority = len(split.y_train), np.where(first, _PRIORITY, 1.0)
+    factor, pivots, rank, _ = linalg.lapack.dpstrf(
+        gram[:n] * priority * priority[:, None], lower=True
+    )
+    order = pivots - 1
+    factor = np.tril(factor)[:, :rank] / priority[order, None]
     test = linalg.solve_triangular(factor[:rank], gram[n:, order[:rank]].T, lower=True).T
     svm = LinearSVC(dual=True, random_state=seed, **LIBLINEAR)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -56,8 +71,8 @@ def liblinear_mistakes(gram: Floats, split: paper.Split, seed: int) -> tuple[Arr
     return svm.predict(test) != split.y_test, svm.n_iter_
 
 
-def interior_point_mistakes(X: Matrix, split: paper.Split, C: float) -> Array:
-    """The mistakes of the classifier that LIBSVM converges to, found by Clarabel.
+def interior_point_mistakes(X: Matrix, split: paper.Split, Cs: Sequence[float]) -> Iterator[Array]:
+    """For each C, the mistakes of the classifier that LIBSVM converges to, found by Clarabel.
 
     On SpamBase, whose classes overlap, LIBSVM takes minutes for one fit with a large C.
     """
@@ -65,9 +80,14 @@ def interior_point_mistakes(X: Matrix, split: paper.Split, C: float) -> Array:
 
     n, w, b = len(split.y_train), cp.Variable(X.shape[1]), cp.Variable()
     hinge = cp.sum(cp.pos(1 - cp.multiply(split.y_train, X[:n] @ w + b)))
-    problem = cp.Problem(cp.Minimize(hinge + cp.sum_squares(w) / (2 * C)))
-    problem.solve(cp.CLARABEL, iterative_refinement_enable=False)  # The same tolerances, sooner.
-    return np.sign(X[n:] @ w.value + b.value) != split.y_test
+    penalty = cp.Parameter(nonneg=True)
+    problem = cp.Problem(cp.Minimize(hinge + penalty * cp.sum_squares(w)))
+    for C in Cs:
+        penalty.value = 1 / (2 * C)
+        problem.solve(
+            cp.CLARABEL, iterative_refinement_enable=False
+        )  # The same tolerances, sooner.
+        yield np.sign(X[n:] @ w.value + b.value) != split.y_test
 
 
 def shifted_gram(gram: Floats, scaled: Matrix, shift: Floats) -> Floats:
@@ -80,42 +100,40 @@ def _mistakes(split: paper.Split, dataset: str, run: int) -> Iterator[tuple[Row,
     (n, d), grid = split.X_train.shape, paper.GRIDS[dataset]
     low, high = paper.RECOMMENDED[dataset]
 
-    def libsvm(method: str, m: int, gram: Floats, C: int = 1) -> tuple[Row, Array]:
-        keys = {"learner": "libsvm", "C": C, "method": method, "m": m}
-        return keys, paper.svm_mistakes(gram, split, C)
+    def keys(method: str, m: int, C: int = 1, **more: str | int) -> Row:
+        return {"learner": "libsvm", "C": C, "method": method, "m": m} | more
 
-    def other_learners(
+    def all_learners(
         method: str, m: int, gram: Floats, scaled: Matrix, shift: Floats
     ) -> Iterator[tuple[Row, Array]]:
-        for C in OTHER_C:
-            if dataset == "spambase":
-                keys = {"learner": "libsvm", "C": C, "method": method, "m": m, "solver": "clarabel"}
-                yield keys, interior_point_mistakes(scaled, split, C)
-            else:
-                yield libsvm(method, m, gram, C)
-        wrong, steps = liblinear_mistakes(shifted_gram(gram, scaled, shift), split, run)
-        yield {"learner": "liblinear", "C": 1, "method": method, "m": m, "iterations": steps}, wrong
+        duals, bias = paper.fit_svm(gram[:n], split.y_train)
+        yield keys(method, m), paper.wrong_side(gram[n:] @ duals + bias, split)
+        if dataset == "spambase":
+            solved = zip(OTHER_C, interior_point_mistakes(scaled, split, OTHER_C), strict=True)
+            yield from ((keys(method, m, C, solver="clarabel"), wrong) for C, wrong in solved)
+        else:
+            yield from ((keys(method, m, C), paper.svm_mistakes(gram, split, C)) for C in OTHER_C)
+        wrong, steps = liblinear_mistakes(shifted_gram(gram, scaled, shift), split, run, duals != 0)
+        yield keys(method, m, learner="liblinear", iterations=steps), wrong
 
     words, shift = scale_columns(split.X, n)
-    gram = paper.gram_matrix(words, n)
-    yield libsvm("full", d, gram)
-    yield from other_learners("full", d, gram, words, shift)
+    yield from all_learners("full", d, paper.gram_matrix(words, n), words, shift)
     for method in paper.MATRICES:
-        Z, shift = scale_columns(paper.projected_split(split, method, dataset, run), n)
+        Z = paper.projected_split(split, method, dataset, run)
         if method != MATRIX:
-            for m, wrong in paper.nested_mistakes(Z, split, grid, rescale=False):
-                yield {"learner": "libsvm", "C": 1, "method": method, "m": m}, wrong
+            for m, wrong in paper.nested_mistakes(Z, split, grid, column_scaling(Z[:n])[0]):
+                yield keys(method, m), wrong
             continue
+        Z, shift = scale_columns(Z, n)
         for m, gram in paper.nested_grams(Z, n, grid, rescale=False):
-            yield libsvm(method, m, gram)
             if low <= m <= high:
-                yield from other_learners(method, m, gram, Z[:, :m], shift[:m])
+                yield from all_learners(method, m, gram, Z[:, :m], shift[:m])
+            else:
+                yield keys(method, m), paper.svm_mistakes(gram, split)
     for method, m, kept in plain.selections(split, dataset, run, words):
-        keys = {"learner": "libsvm", "C": 1, "method": method, "m": m}
-        yield keys, paper.row_mistakes(scale_columns(kept, n)[0], split)
+        yield keys(method, m), paper.row_mistakes(scale_columns(kept, n)[0], split)
     for m in grid if dataset == "dexter" else ():
-        keys = {"learner": "libsvm", "C": 1, "method": "ensemble", "m": m}
-        yield keys, plain.ensemble_mistakes(words, split, m, run, C=1.0)
+        yield keys("ensemble", m), ensemble_mistakes(words, split, m, run, C=1.0)
 
 
 def measure(corpus: Corpus, run: int, dataset: str) -> list[Row]:

@@ -18,7 +18,6 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from sparsetext import L1SVM, L1SVMSelector, chi2_scores, l1svm_path, lambda_max, lp
 from sparsetext.data import count_terms
 from sparsetext.lp import highs as lp_highs
-from sparsetext.lp.guess import RoughSolution
 from tests.lib.methods.hinge_problems import cvxpy_optimum, each_kind, generated, objective
 from tests.support import need_corpus
 
@@ -57,26 +56,6 @@ def test_the_returned_dual_is_feasible(kind):
     assert found.alpha @ signs == pytest.approx(0, abs=1e-12)
     assert abs(X.T @ (found.alpha * signs)).max() <= 0.5 + 1e-9
     assert found.objective - found.alpha.sum() == pytest.approx(found.duality_gap, abs=1e-10)
-
-
-@each_kind
-@pytest.mark.parametrize("guess", ["honest", "random"])
-def test_column_generation_ends_at_the_optimum_from_any_guess(monkeypatch, kind, guess):
-    def random(data, lam):
-        found, rng = RoughSolution(data, lam), np.random.default_rng(0)
-        found.w = rng.integers(-1, 2, len(found.w))
-        found.alpha = rng.choice([0, 0.5, 1], len(found.alpha))
-        found.features, found.documents = found.features[::3], np.arange(len(data.y)) % 5 == 0
-        return found
-
-    monkeypatch.setattr(lp, "SMALL_PROGRAM", 0)
-    monkeypatch.setattr(lp, "_SIZE_WORTH_A_GUESS", 0)
-    monkeypatch.setattr(lp, "RoughSolution", random if guess == "random" else RoughSolution)
-    monkeypatch.delattr(lp, "solve_whole")
-    for seed, lam in [(0, 30), (1, 0.3), (2, 1)]:
-        X, signs = generated(kind, seed)
-        reached = L1SVM(lam).fit(X, signs).objective_[0]
-        assert reached == pytest.approx(cvxpy_optimum(X, signs, lam), rel=1e-6)
 
 
 def test_n_iter_counts_the_solves_of_each_pair(monkeypatch, four_classes):

@@ -5,7 +5,6 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from sparsetext import RandomSubspaces
-from sparsetext.subspaces import subspace_ensemble
 
 
 def planted(seed, n=80, d=30):
@@ -38,18 +37,16 @@ def test_a_score_is_the_mean_weight_over_the_subspaces_that_hold_the_feature(see
 @pytest.mark.parametrize("source", [np.random.default_rng, np.random.RandomState, int])
 def test_any_source_of_randomness_decides_the_subspaces(source):
     def drawn(seed):
-        selector = RandomSubspaces(2, 3, source(seed)).fit(*planted(0))
-        ensemble = subspace_ensemble(8, 3, source(seed)).fit(*planted(0))
-        return np.array([selector.subspaces_, ensemble.estimators_features_])
+        return RandomSubspaces(2, 3, source(seed)).fit(*planted(0)).subspaces_
 
     assert (drawn(1) == drawn(1)).all()
-    assert (drawn(1) != drawn(2)).any(axis=(1, 2)).all()
+    assert (drawn(1) != drawn(2)).any()
 
 
 @pytest.mark.parametrize("kind", [TypeError, ValueError])
 def test_a_fractional_count_is_caught_as_either_kind_of_error(kind):
     with pytest.raises(kind, match="n_components"):
-        subspace_ensemble(0.5)
+        RandomSubspaces(0.5).fit(*planted(0))
 
 
 def test_it_finds_planted_features():
@@ -73,15 +70,3 @@ def test_it_finds_planted_features():
 def test_a_bad_parameter_is_named(bad):
     with pytest.raises((ValueError, TypeError), match=next(iter(bad))):
         RandomSubspaces(**{"n_components": 2} | bad).fit(*planted(0))
-
-
-def test_the_ensemble_is_a_vote_in_subspaces_that_ignore_the_labels():
-    (X, y), (new, _) = planted(0), planted(1)
-    ensemble = subspace_ensemble(10, 7, random_state=0, C=3).fit(X, y)
-    votes = sum(
-        SVC(kernel="linear", C=3).fit(X[:, columns], y).predict(new[:, columns])
-        for columns in ensemble.estimators_features_
-    )
-    np.testing.assert_array_equal(ensemble.predict(new), np.sign(votes))
-    relabelled = subspace_ensemble(10, 7, random_state=0).fit(X, y[::-1])
-    np.testing.assert_array_equal(relabelled.estimators_features_, ensemble.estimators_features_)
