@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state, gen_batches
+from sklearn.utils.extmath import safe_sparse_dot
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sparsetext._checks import as_sparse, check_at_least, check_choice, check_count
@@ -139,7 +140,7 @@ class RandomProjection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         for components, block in self._blocks(used, BLOCK_ENTRIES // max(X.shape)):
             if sparse.issparse(block):
                 for rows in gen_batches(n, max(1, BLOCK_ENTRIES // block.shape[1])):
-                    projected[rows, components] = (X[rows] @ block).toarray()
+                    projected[rows, components] = safe_sparse_dot(X[rows], block, dense_output=True)
             else:
                 # The same sums in the same order, but the smaller array stays in the cache.
                 X = X.asformat("csc" if n < len(used) else "csr")

@@ -107,10 +107,12 @@ def _mistakes(split: paper.Split, dataset: str, run: int) -> Iterator[tuple[Row,
         method: str, m: int, gram: Floats, scaled: Matrix, shift: Floats
     ) -> Iterator[tuple[Row, Array]]:
         duals, bias = paper.fit_svm(gram[:n], split.y_train)
-        yield keys(method, m), paper.wrong_side(gram[n:] @ duals + bias, split)
+        yield keys(method, m), (wrong := paper.wrong_side(gram[n:] @ duals + bias, split))
         if dataset == "spambase":
             solved = zip(OTHER_C, interior_point_mistakes(scaled, split, OTHER_C), strict=True)
             yield from ((keys(method, m, C, solver="clarabel"), wrong) for C, wrong in solved)
+        elif abs(duals).max() < 1:  # No αᵢ is at its limit C, so a larger C changes nothing.
+            yield from ((keys(method, m, C), wrong) for C in OTHER_C)
         else:
             yield from ((keys(method, m, C), paper.svm_mistakes(gram, split, C)) for C in OTHER_C)
         wrong, steps = liblinear_mistakes(shifted_gram(gram, scaled, shift), split, run, duals != 0)
