@@ -16,8 +16,8 @@ from sparsetext._types import Floats, Indices, Sparse
 from sparsetext.lp.data import TrainingData
 
 # These constants were chosen for speed on many kinds of data. None can change the optimum.
-_FIRST_STEPS, _MOST_STEPS, _DOCUMENTS_WORTH_TWICE_THE_STEPS = 10, 640, 10_000
-_STEPS_PER_WEIGHT, _STEPS_POWER, _STEPS_PER_DOCUMENT = 0.015, 1.5, 0.04
+_FIRST_STEPS, _MOST_STEPS, _DOCUMENTS_WORTH_TWICE_THE_STEPS = 12, 768, 10_000
+_STEPS_PER_WEIGHT, _STEPS_PER_DOCUMENT = 0.33, 0.04
 _FEATURES_PER_DOCUMENT, _DOCUMENTS_PER_WEIGHT = 2, 2
 _FIRST_DOUBT, _DOUBT_PER_STAGE, _MARGIN_PER_DOUBT = 0.4, 0.87, 2.2
 _BALANCE, _BALANCE_IF_LOOSE, _RELAXATION = 1.4, 0.5, 1.9
@@ -47,7 +47,7 @@ class RoughSolution:
             closest = margins.argsort(kind="stable")
             self.documents[closest[: 1 + _DOCUMENTS_PER_WEIGHT * weights]] = True
             # Pivots take longer in a larger program, which therefore repays a better guess.
-            enough = _STEPS_PER_WEIGHT * weights**_STEPS_POWER + _STEPS_PER_DOCUMENT * n
+            enough = _STEPS_PER_WEIGHT * weights + _STEPS_PER_DOCUMENT * n
             steps, doubt = 2 * steps, _DOUBT_PER_STAGE * doubt
         # With a large basis even a round of one pivot is slow, so list enough for a single round.
         if weights >= _LARGE_BASIS or self.is_loose():
