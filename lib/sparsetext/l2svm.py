@@ -31,15 +31,9 @@ def svm_on_gram(
     Its `predict` takes each new document's inner products with the training documents.
     """
     check_positive("C", C)
-    if not np.isfinite(gram.diagonal()).all():  # No inner product is larger than all of these.
-        assert_all_finite(gram.diagonal())
+    assert_all_finite(gram.diagonal())  # No inner product is larger than the largest of these.
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        return SVC(kernel=_as_given, C=C, **options).fit(gram, y, sample_weight)
-
-
-def _as_given(gram: Floats, _: Floats) -> Floats:
-    """Acts as `kernel="precomputed"`, whose checks of the input take as long as a small fit."""
-    return gram
+        return SVC(kernel="precomputed", C=C, **options).fit(gram, y, sample_weight)
 
 
 class L2SVM(PairwiseLinearClassifier):

@@ -19,6 +19,7 @@ programs*, for generating both features and documents from a first-order guess.
 
 from contextlib import suppress
 from copy import copy
+from itertools import product
 
 import numpy as np
 
@@ -68,24 +69,29 @@ class HingeProgram:
             with suppress(SolverError):
                 last.set_lambda(lam)
                 return self._generate(last, lam)
+        # A tiny λ makes every α tiny beside the solver's absolute tolerances: then change units.
+        # With features of very different scales a guessed basis can be nearly singular: drop it.
         unit = float(self._data.c.mean())
-        with suppress(SolverError):
-            return self._generate(self._start(lam, unit), lam)
-        # A tiny λ makes every α tiny beside the solver's absolute tolerances: change units.
         smaller = lam / self._data.largest.max(initial=self._data.typical_entry)
-        with suppress(SolverError):
-            return self._generate(self._start(lam, np.clip(smaller, _LEAST_UNIT * unit, unit)), lam)
+        units = dict.fromkeys([unit, min(max(smaller, _LEAST_UNIT * unit), unit)])
+        for with_basis, alpha_unit in product([True, False], units):
+            with suppress(SolverError):
+                return self._generate(self._start(lam, alpha_unit, with_basis), lam)
         self._master = None
         return certify(self._data, lam, *solve_whole(self._data, lam), rounds=1)
 
-    def _start(self, lam: float, alpha_unit: float) -> RestrictedMaster:
+    def _start(self, lam: float, alpha_unit: float, with_basis: bool) -> RestrictedMaster:
         # Step 1. Choose a first working set. Any will do, and a good one saves rounds.
         data = self._data
         self._master = master = RestrictedMaster(data, lam, alpha_unit)
         reduced_costs = lam - abs(data.correlations(data.c))
         n, candidates = len(data.y), np.count_nonzero(reduced_costs < 0)
         if n >= SMALL_PROGRAM and n * candidates >= _SIZE_WORTH_A_GUESS:
-            master.start_near(RoughSolution(data, lam))
+            guess = RoughSolution(data, lam)
+            master.add_documents(np.flatnonzero(guess.documents))
+            master.add_features(guess.features)
+            if with_basis:
+                master.start_near(guess)
         else:
             master.add_documents(np.arange(n))
             master.add_features(_entering(reduced_costs, master.features, lam))

@@ -61,9 +61,7 @@ class RestrictedMaster:
         self._highs.addRow(0, 0, 0, self.features, np.zeros(0))
 
     def start_near(self, guess: RoughSolution) -> None:
-        """Start from a guess's shortlist, and from the basis that complementary slackness gives."""
-        self.add_documents(np.flatnonzero(guess.documents))
-        self.add_features(guess.features)
+        """Start from the basis that complementary slackness gives for a guess."""
         alpha, c = guess.alpha[self.documents], self._data.c[self.documents]
         w, free = guess.w[self.features], (alpha > 0) & (alpha < c)
         # A vertex has fewer weights than free αᵢ. Left to choose, HiGHS might drop large weights.

@@ -9,7 +9,6 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import normalize
-from sklearn.svm import SVC
 
 from sparsetext._types import Floats, Sparse
 from sparsetext.data import Corpus
@@ -43,9 +42,7 @@ def _solver_changes(gram: Floats, split: paper.Split) -> Iterator[tuple[str, flo
     for C in C_GRID:
         yield "C", C, _fit(gram, split, C=C)
     training = gram[: len(split.y_train)], split.y_train
-    search = GridSearchCV(SVC(kernel="precomputed"), {"C": C_GRID}, cv=5, refit=False).fit(
-        *training
-    )
+    search = GridSearchCV(svm_on_gram(*training), {"C": C_GRID}, cv=5, refit=False).fit(*training)
     yield "tuned", 0, _fit(gram, split, **search.best_params_)
     for cap in CAPS:
         yield "cap", cap, _fit(gram, split, max_iter=cap)

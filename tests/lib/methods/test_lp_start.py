@@ -49,6 +49,21 @@ def test_column_generation_ends_at_the_optimum_from_any_guess(monkeypatch, kind,
     assert warm_started == pytest.approx(cvxpy_optimum(X, signs, 0.9), rel=1e-6)
 
 
+def test_a_guessed_basis_that_fails_is_dropped_before_the_whole_primal_is_tried(monkeypatch):
+    def fail(master, guess):
+        failures.append(guess)
+        raise lp.SolverError
+
+    failures, (X, signs) = [], generated("scaled", 2)
+    monkeypatch.setattr(lp, "_SIZE_WORTH_A_GUESS", 0)
+    monkeypatch.setattr(lp.RestrictedMaster, "start_near", fail)
+    monkeypatch.delattr(lp, "solve_whole")
+    assert L1SVM().fit(X, signs).objective_[0] == pytest.approx(
+        cvxpy_optimum(X, signs, 1), rel=1e-6
+    )
+    assert failures
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_caps_save_pivots_on_short_texts_with_a_rare_class(monkeypatch, pivots, seed):
     rng, n, d = np.random.default_rng(seed), 4000, 1500
