@@ -272,7 +272,7 @@ LONG_FIT = """
 import signal
 import highspy
 import numpy as np
-from sparsetext import L1SVM
+from sparsetext import L1SVM, lp
 
 # A shell's background job starts with Ctrl-C ignored.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -285,6 +285,8 @@ def announced(highs, run=highspy.Highs.run):
     print(highs.getModelStatus().name)
 
 highspy.Highs.run = announced
+# Without the guessed basis, the first run takes thousands of slow pivots.
+lp.RestrictedMaster.start_near = lambda *_: None
 try:
     L1SVM(0.01).fit(X, y)
 except KeyboardInterrupt:
