@@ -44,15 +44,15 @@ class RoughSolution:
             margins, weights = data.margins(self.w, self.b), int(np.count_nonzero(self.w))
             self.documents = (self.alpha > 0) | (margins < 1 + _MARGIN_PER_DOUBT * doubt)
             # With too few documents for its weights, the next stage would overfit them.
-            closest = margins.argsort(kind="stable")
-            self.documents[closest[: 1 + _DOCUMENTS_PER_WEIGHT * weights]] = True
+            by_margin = margins.argsort(kind="stable")
+            self.documents[by_margin[: 1 + _DOCUMENTS_PER_WEIGHT * weights]] = True
             # Pivots take longer in a larger program, which therefore repays a better guess.
             enough = _STEPS_PER_WEIGHT * weights + _STEPS_PER_DOCUMENT * n
             steps, doubt = 2 * steps, _DOUBT_PER_STAGE * doubt
         # With a large basis even a round of one pivot is slow, so list enough for a single round.
         if weights >= _LARGE_BASIS or self.is_loose():
             room = self.documents.sum() + _SPARE_DOCUMENTS_PER_WEIGHT * weights
-            self.documents[closest[:room]] = True
+            self.documents[by_margin[:room]] = True
             self.features = self._likely_features(self.alpha, (1 - _LAST_DOUBT) * lam)
 
     def is_loose(self) -> bool:

@@ -1,7 +1,7 @@
 """Ho's ensemble: a vote of linear SVMs, each on m features drawn without the labels (Chapter 11).
 
-It draws and votes as scikit-learn's `BaggingClassifier` does without its bootstrap, in half the
-time. See Ho (1998), "The random subspace method for constructing decision forests".
+It draws and votes as scikit-learn's `BaggingClassifier` does without its bootstrap, with less
+overhead. See Ho (1998), "The random subspace method for constructing decision forests".
 """
 
 import numpy as np

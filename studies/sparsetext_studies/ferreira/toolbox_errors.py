@@ -84,9 +84,8 @@ def interior_point_mistakes(X: Matrix, split: paper.Split, Cs: Sequence[float]) 
     problem = cp.Problem(cp.Minimize(hinge + penalty * cp.sum_squares(w)))
     for C in Cs:
         penalty.value = 1 / (2 * C)
-        problem.solve(
-            cp.CLARABEL, iterative_refinement_enable=False
-        )  # The same tolerances, sooner.
+        # Without refinement it reaches the same tolerances, sooner.
+        problem.solve(cp.CLARABEL, iterative_refinement_enable=False)
         yield np.sign(X[n:] @ w.value + b.value) != split.y_test
 
 
