@@ -23,6 +23,15 @@ MOST_DOCUMENTS_IN_A_PAIR = 20_000
 _MOST_DOCUMENTS_IN_ONE_CALL = 2000
 
 
+class _SVCForValidLabels(SVC):
+    """scikit-learn's checks of the labels take longer than a small fit."""
+
+    def _validate_targets(self, y: Array) -> Floats:
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        self.class_weight_ = np.ones(len(self.classes_))
+        return codes.astype(np.float64)
+
+
 def svm_on_gram(
     gram: Floats, y: Array, C: float = 1.0, sample_weight: Floats | None = None, **options: Any
 ) -> SVC:
@@ -30,10 +39,21 @@ def svm_on_gram(
 
     Its `predict` takes each new document's inner products with the training documents.
     """
-    check_positive("C", C)
+    return _fitted(SVC(kernel="precomputed", C=C, **options), gram, y, sample_weight)
+
+
+def dual_solution(gram: Floats, y: Array, C: float) -> tuple[Indices, Floats, Floats]:
+    """`support_`, `dual_coef_` and `intercept_` of `svm_on_gram`, sooner, for valid labels."""
+    # With a function as its kernel, `SVC` does not check the matrix again.
+    svm = _fitted(_SVCForValidLabels(kernel=lambda *_: gram, C=C), gram, y)
+    return svm.support_, svm.dual_coef_, svm.intercept_
+
+
+def _fitted(svm: SVC, gram: Floats, y: Array, sample_weight: Floats | None = None) -> SVC:
+    check_positive("C", svm.C)
     assert_all_finite(gram.diagonal())  # No inner product is larger than the largest of these.
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        return SVC(kernel="precomputed", C=C, **options).fit(gram, y, sample_weight)
+        return svm.fit(gram, y, sample_weight)
 
 
 class L2SVM(PairwiseLinearClassifier):
@@ -71,14 +91,14 @@ class L2SVM(PairwiseLinearClassifier):
         self.intercept_, found, gram = np.empty(len(pairs)), [], _gram_of_classes(X, rows)
         for group in _groups(np.bincount(codes)):
             members = np.concatenate([rows[code] for code in group])
-            svm = svm_on_gram(gram(group), codes[members], self.C)
+            chosen, alphas, biases = dual_solution(gram(group), codes[members], self.C)
             # Beyond two classes, SVC makes the first class of a pair the positive one.
-            sign, support = 1 if len(group) == 2 else -1, members[svm.support_]
-            self.intercept_[[number[p] for p in combinations(group, 2)]] = sign * svm.intercept_
+            sign, support = 1 if len(group) == 2 else -1, members[chosen]
+            self.intercept_[[number[p] for p in combinations(group, 2)]] = sign * biases
             # A support vector has one αᵢyᵢ for each pair that its class is in.
             vector, other = np.nonzero(codes[support, None] != group)
             its_pairs = number[codes[support[vector]], np.take(group, other)]
-            found.append((sign * svm.dual_coef_.T.ravel(), support[vector], its_pairs))
+            found.append((sign * alphas.T.ravel(), support[vector], its_pairs))
         values, *places = map(np.concatenate, zip(*found, strict=True))
         duals = sparse.csr_array((values, places), shape=(len(codes), len(pairs)))
         # w = Σ αᵢyᵢxᵢ. Stored feature by feature, as `predict` reads it.
@@ -105,6 +125,9 @@ def _groups(sizes: Indices) -> Iterator[list[int]]:
 
 def _gram_of_classes(X: Matrix, rows: list[Indices]) -> Callable[[Sequence[int]], Floats]:
     """A function from some classes to the Gram matrix of their documents, class after class."""
+    if X.shape[0] <= _MOST_DOCUMENTS_IN_ONE_CALL:  # The only group holds every class.
+        X = X[np.concatenate(rows)]
+        return lambda _: safe_sparse_dot(X, X.T, dense_output=True)
     blocks = [X[members] for members in rows]
     transposed = [block.T.tocsr() if sparse.issparse(X) else block.T for block in blocks]
 

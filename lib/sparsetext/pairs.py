@@ -51,9 +51,9 @@ class PairwiseLinearClassifier(ClassifierMixin, BaseEstimator):
             return safe_sparse_dot(X, weights.T, dense_output=True)[:, 0] + self.intercept_
         votes = np.zeros((len(self.classes_), X.shape[0]))
         for some in gen_batches(len(pairs), 1 + _MOST_MARGINS_AT_ONCE // X.shape[0]):
-            margins = safe_sparse_dot(X, weights[some].T, dense_output=True) + self.intercept_[some]
-            # A row for each pair: reading a column of `margins` for each would be far slower.
-            wins = np.ascontiguousarray((margins > 0).T)
+            scores = safe_sparse_dot(X, weights[some].T, dense_output=True)
+            # A row for each pair: reading a column of `scores` for each would be far slower.
+            wins = np.ascontiguousarray((scores > -self.intercept_[some]).T)
             for won, (negative, positive) in zip(wins, pairs[some], strict=True):
                 votes[positive] += won
                 votes[negative] += ~won

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from itertools import groupby
 
 import pytest
 from papermill.exceptions import PapermillExecutionError
@@ -18,8 +19,8 @@ MUTATIONS = {
         "2 * precision * recall / total",
         "total / 2",
     ),
-    "the vote goes to the loser": ("02", "pairs.py", "(margins > 0).T", "(margins < 0).T"),
-    "a wrong bias in the SVM": ("02", "l2svm.py", "= sign * svm.intercept_", "= 9 * sign"),
+    "the vote goes to the loser": ("02", "pairs.py", "(scores > -self", "(scores < -self"),
+    "a wrong bias in the SVM": ("02", "l2svm.py", "= sign * biases", "= 9 * sign"),
     "chi-squared not squared": ("03", "filters.py", "size * holding) ** 2", "size * holding)"),
     "Fisher without its root": ("03", "filters.py", "np.sqrt(np.maximum(", "(np.maximum("),
     "a sign in the LP": ("04", "lp/certificate.py", "(support, weights", "(support, -weights"),
@@ -55,14 +56,27 @@ def run_with_edit(tmp_path, monkeypatch, chapter, file, old, new):
     library = shutil.copytree(ROOT / "lib/sparsetext", tmp_path / "lib/sparsetext")
     studies = shutil.copytree(ROOT / "studies", tmp_path / "studies")
     source = (library / file).read_text("utf-8")
-    assert source.count(old) == 1, f"{file} has changed: update this mutation"
+    assert old in source
     (library / file).write_text(source.replace(old, new), "utf-8")
     monkeypatch.setenv("PYTHONPATH", f"{library.parent}{os.pathsep}{studies}")
     (path,) = (ROOT / "chapters").glob(f"{chapter}-*.md")
     return run_small(path, tmp_path, seed=1)
 
 
-@pytest.mark.parametrize("mutation", MUTATIONS.values(), ids=MUTATIONS)
+def quick_and_slow_mutations():
+    """`make test` tries the first fault of each chapter, and `make test-slow` the others."""
+    for _, faults in groupby(MUTATIONS.items(), lambda item: item[1][0]):
+        for place, (name, mutation) in enumerate(faults):
+            yield pytest.param(mutation, id=name, marks=[pytest.mark.slow] if place else [])
+
+
+def test_every_edit_has_one_place_in_its_file():
+    for _, file, old, _ in MUTATIONS.values():
+        source = (ROOT / "lib/sparsetext" / file).read_text("utf-8")
+        assert source.count(old) == 1, f"{file} has changed: update the mutation of {old!r}"
+
+
+@pytest.mark.parametrize("mutation", list(quick_and_slow_mutations()))
 def test_a_fault_in_the_library_fails_a_chapter(tmp_path, monkeypatch, mutation, request):
     if mutation[0] == "06":
         need_corpus("20newsgroups")

@@ -59,6 +59,15 @@ def test_another_corpus_has_no_split():
         paper.paper_split(Corpus("mine", np.array([-1, 1])), 0)
 
 
+@pytest.mark.parametrize("stored", [sparse.csr_array, np.asarray])
+@pytest.mark.parametrize(("d", "density"), [(10, 0.5), (300, 0.5), (300, 0.005)])
+def test_inner_products_do_not_depend_on_the_storage(stored, d, density):
+    X = sparse.random_array((50, d), density=density, rng=0).toarray()
+    gram = paper.gram_matrix(stored(X), 30)
+    assert isinstance(gram, np.ndarray)
+    np.testing.assert_allclose(gram, np.einsum("ik,jk->ij", X, X[:30]), atol=1e-12)
+
+
 @pytest.mark.parametrize("method", paper.MATRICES)
 def test_nested_grams_give_the_errors_of_separate_projections(split, method):
     Z = paper.project(split.X, 30, method, "toy", 0)

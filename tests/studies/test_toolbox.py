@@ -36,8 +36,6 @@ def test_scaling_is_min_max_scaling_with_constant_columns_at_zero(stored):
     assert sparse.issparse(scaled) == (stored is sparse.csr_array)
     expected = by_scikit_learn(X)
     np.testing.assert_allclose(sparse.csr_array(scaled).toarray() - shift, expected, atol=1e-12)
-    gram = toolbox.shifted_gram(paper.gram_matrix(scaled, N), scaled, shift)
-    np.testing.assert_allclose(gram, expected @ expected[:N].T, atol=1e-9)
 
 
 @pytest.mark.parametrize("d", [20, 300])
@@ -45,11 +43,12 @@ def test_the_learners_predict_as_they_do_on_the_scaled_columns(d):
     split = make_split(d)
     X, (scaled, shift) = by_scikit_learn(split.X.toarray()), toolbox.scale_columns(split.X, N)
     gram = paper.gram_matrix(scaled, N)
-    shifted, first = toolbox.shifted_gram(gram, scaled, shift), np.arange(N) % 3 == 0
-    liblinear, _ = toolbox.liblinear_mistakes(shifted, split, 0, first)
+    first = np.arange(N) % 3 == 0
+    liblinear, _ = toolbox.liblinear_mistakes(gram[:N], scaled, shift, split, 0, first)
     small_C, large_C = toolbox.interior_point_mistakes(scaled, split, [0.01, 10])
     for ours, theirs in [
         (paper.svm_mistakes(gram, split), SVC(kernel="linear")),
+        (paper.row_mistakes(scaled, split, 10), SVC(kernel="linear", C=10)),
         (small_C, SVC(kernel="linear", C=0.01)),
         (large_C, SVC(kernel="linear", C=10)),
         (liblinear, LinearSVC(dual=True, random_state=0, **toolbox.LIBLINEAR)),

@@ -71,30 +71,30 @@ class HingeProgram:
                 return self._generate(last, lam)
         # A tiny λ makes every α tiny beside the solver's absolute tolerances: then change units.
         # With features of very different scales a guessed basis can be nearly singular: drop it.
-        unit = float(self._data.c.mean())
-        smaller = lam / self._data.largest.max(initial=self._data.typical_entry)
+        data, unit = self._data, float(self._data.c.mean())
+        smaller = lam / data.largest.max(initial=data.typical_entry)
         units = dict.fromkeys([unit, min(max(smaller, _LEAST_UNIT * unit), unit)])
-        for with_basis, alpha_unit in product([True, False], units):
+        n, candidates = len(data.y), np.count_nonzero(data.sums > lam)
+        worth_a_guess = n >= SMALL_PROGRAM and n * candidates >= _SIZE_WORTH_A_GUESS
+        guess = RoughSolution(data, lam) if worth_a_guess else None
+        for basis, alpha_unit in product(dict.fromkeys([guess, None]), units):
             with suppress(SolverError):
-                return self._generate(self._start(lam, alpha_unit, with_basis), lam)
+                master = self._start(lam, alpha_unit, guess)
+                if basis:
+                    master.start_near(basis)
+                return self._generate(master, lam)
         self._master = None
-        return certify(self._data, lam, *solve_whole(self._data, lam), rounds=1)
+        return certify(data, lam, *solve_whole(data, lam), rounds=1)
 
-    def _start(self, lam: float, alpha_unit: float, with_basis: bool) -> RestrictedMaster:
+    def _start(self, lam: float, unit: float, guess: RoughSolution | None) -> RestrictedMaster:
         # Step 1. Choose a first working set. Any will do, and a good one saves rounds.
-        data = self._data
-        self._master = master = RestrictedMaster(data, lam, alpha_unit)
-        reduced_costs = lam - abs(data.correlations(data.c))
-        n, candidates = len(data.y), np.count_nonzero(reduced_costs < 0)
-        if n >= SMALL_PROGRAM and n * candidates >= _SIZE_WORTH_A_GUESS:
-            guess = RoughSolution(data, lam)
+        self._master = master = RestrictedMaster(self._data, lam, unit)
+        if guess:
             master.add_documents(np.flatnonzero(guess.documents))
             master.add_features(guess.features)
-            if with_basis:
-                master.start_near(guess)
         else:
-            master.add_documents(np.arange(n))
-            master.add_features(_entering(reduced_costs, master.features, lam))
+            master.add_documents(np.arange(len(self._data.y)))
+            master.add_features(_entering(lam - self._data.sums, master.features, lam))
         return master
 
     def _generate(self, master: RestrictedMaster, lam: float) -> Solution:

@@ -37,6 +37,8 @@ class TrainingData:
     centres : ndarray
         What was subtracted from each feature; nearly always 0. The bias is free, so this changes
         only b. It keeps a feature with a large offset from being almost a copy of the bias.
+    sums : ndarray
+        |gⱼ| for each feature at α = c, where every document has a loss.
     largest, typical_entry : ndarray, float
         maxᵢ |xᵢⱼ| for each feature, and about the median |xᵢⱼ| of all non-zero entries.
     """
@@ -60,6 +62,7 @@ class TrainingData:
         self.largest = np.maximum.reduceat(sizes, starts[:-1])
         sample = np.sort(sizes[:: 1 + len(sizes) // _ENTRIES_SAMPLED])
         self.typical_entry = float(sample[len(sample) // 2]) if len(sample) else 1.0
+        self.sums = abs(self.correlations(self.c))
 
     def correlations(self, alpha: Floats) -> Floats:
         """gⱼ = Σᵢ αᵢyᵢxᵢⱼ for every feature."""
@@ -67,6 +70,8 @@ class TrainingData:
 
     def masses(self, alpha: Floats) -> Floats:
         """Σᵢ αᵢ|xᵢⱼ| for every feature: what |gⱼ| would be if no terms cancelled."""
+        if not self.has_negatives:
+            return self.signed @ (alpha * self.y)
         terms = abs(self.signed.data) * alpha.take(self.signed.indices)
         return np.add.reduceat(terms, self.signed.indptr[:-1])
 

@@ -9,6 +9,8 @@ algorithms in convex optimization*; for the balance of the two step sizes, Apple
 (2021), *Practical large-scale linear programming using primal-dual hybrid gradient*.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
@@ -31,8 +33,8 @@ class RoughSolution:
         self._data, self._lam, n = data, lam, len(data.y)
         self.w, self.b, self.alpha = np.zeros(len(data.columns)), 0.0, np.zeros(n)
         # Safe screening: no α gives |gⱼ| > λ unless the terms of one sign add up to more.
-        self._possible = data.masses(data.c) + abs(data.correlations(data.c)) > 2 * lam
-        self.features, self.documents = self._likely_features(data.c, lam), np.ones(n, dtype=bool)
+        self._possible = data.masses(data.c) + data.sums > 2 * lam
+        self.features, self.documents = self._likely_features(data.sums, lam), np.ones(n, bool)
         # The steps of w are `_balance` times the usual size, and those of α smaller by as much.
         self._balance = _BALANCE / min(data.typical_entry * data.c.mean(), lam)
         # Each stage is twice as long as the last, and then leaves out more of what seems useless.
@@ -40,7 +42,8 @@ class RoughSolution:
         most = _MOST_STEPS * (2 if n >= _DOCUMENTS_WORTH_TWICE_THE_STEPS else 1)
         while steps < 2 * min(enough, most):
             self._descend(steps)
-            self.features = self._likely_features(self.alpha, (1 - doubt) * lam)
+            sizes = abs(data.correlations(self.alpha))
+            self.features = self._likely_features(sizes, (1 - doubt) * lam)
             margins, weights = data.margins(self.w, self.b), int(np.count_nonzero(self.w))
             self.documents = (self.alpha > 0) | (margins < 1 + _MARGIN_PER_DOUBT * doubt)
             # With too few documents for its weights, the next stage would overfit them.
@@ -53,7 +56,7 @@ class RoughSolution:
         if weights >= _LARGE_BASIS or self.is_loose():
             room = self.documents.sum() + _SPARE_DOCUMENTS_PER_WEIGHT * weights
             self.documents[by_margin[:room]] = True
-            self.features = self._likely_features(self.alpha, (1 - _LAST_DOUBT) * lam)
+            self.features = self._likely_features(sizes, (1 - _LAST_DOUBT) * lam)
 
     def is_loose(self) -> bool:
         """Whether many more αᵢ lie between their limits than the weights' equations determine.
@@ -63,10 +66,10 @@ class RoughSolution:
         free = np.count_nonzero((self.alpha > 0) & (self.alpha < self._data.c))
         return bool(free > max(_LARGE_BASIS, _FREE_PER_WEIGHT * np.count_nonzero(self.w)))
 
-    def _likely_features(self, alpha: Floats, least: float) -> Indices:
-        """Those with a weight, and then those of the largest |gⱼ| above `least`."""
-        sizes = np.where(self.w == 0, abs(self._data.correlations(alpha)) * self._possible, np.inf)
-        features, room = np.flatnonzero(sizes > least), _FEATURES_PER_DOCUMENT * len(alpha)
+    def _likely_features(self, sizes: Floats, least: float) -> Indices:
+        """Those with a weight, and then those of the largest `sizes`, |gⱼ|, above `least`."""
+        sizes = np.where(self.w == 0, sizes * self._possible, np.inf)
+        features, room = np.flatnonzero(sizes > least), _FEATURES_PER_DOCUMENT * len(self.alpha)
         if len(features) > room:
             features = np.sort(features[np.argsort(-sizes[features], kind="stable")[:room]])
         return features
@@ -93,14 +96,15 @@ class RoughSolution:
             longer = _safe_lengthening(to_w, to_alpha)
             tau, sigma, to_w, to_alpha = (longer * size for size in (tau, sigma, to_w, to_alpha))
         high = np.append(tau[:-1] * self._lam, 0)
-        low, zero = -high, np.zeros(n)
+        low, zero, relaxation = -high, np.zeros(n), np.array(_RELAXATION)  # quicker than a float
+        pull_on_w, pull_on_alpha = _product_with(to_w), _product_with(to_alpha)
         for _ in range(steps):
-            new_w = w + to_w @ alpha  # wⱼ + τⱼgⱼ
+            new_w = w + pull_on_w(alpha)  # wⱼ + τⱼgⱼ
             new_w -= np.minimum(np.maximum(new_w, low), high)  # soft threshold at τⱼλ
             move = new_w - w
-            new_alpha = alpha + sigma - to_alpha @ (new_w + move)  # αᵢ + σᵢ(1 − marginᵢ), ahead
+            new_alpha = alpha + sigma - pull_on_alpha(new_w + move)  # αᵢ + σᵢ(1 − marginᵢ), ahead
             new_alpha = np.minimum(np.maximum(new_alpha, zero), data.c)  # 0 ≤ α ≤ c
-            w, alpha = w + _RELAXATION * move, alpha + _RELAXATION * (new_alpha - alpha)
+            w, alpha = w + relaxation * move, alpha + relaxation * (new_alpha - alpha)
         self.w[self.features], self.b, self.alpha = new_w[:-1], new_w[-1] * unit, new_alpha
 
         # Whichever of w and α is the longer has further to go: move the balance halfway to that.
@@ -108,6 +112,11 @@ class RoughSolution:
             ratio = np.sqrt((of_feature @ new_w**2) / (of_document @ new_alpha**2))
             aim = _BALANCE_IF_LOOSE if self.is_loose() else _BALANCE
             self._balance = np.sqrt(self._balance * aim * ratio)
+
+
+def _product_with(matrix: Sparse) -> Callable[[Floats], Floats]:
+    """The method that `matrix @ vector` calls. Choosing it takes longer than a small product."""
+    return getattr(matrix, "_matmul_vector", matrix.dot)
 
 
 def _safe_lengthening(to_w: Sparse, to_alpha: Sparse) -> float:

@@ -1,5 +1,6 @@
 """Running HiGHS, the solver of linear programs: silent, bounded, and open to Ctrl-C."""
 
+from collections import deque
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -13,6 +14,8 @@ _ENTRIES_OF_A_LONG_RUN = 20_000
 _SECONDS_BETWEEN_CHECKS = 0.2
 # Far more than a solve needs, unless rounding errors send it round in circles.
 _MOST_PIVOTS_PER_VARIABLE = 50
+# Making and destroying a solver takes much of the time of a small program.
+_spare: deque[highspy.Highs] = deque(maxlen=1)
 
 
 class SolverError(RuntimeError):
@@ -21,10 +24,20 @@ class SolverError(RuntimeError):
 
 def new_program(options: Mapping[str, bool | int | float | str]) -> highspy.Highs:
     """An empty program, with these options (Chapter 5)."""
-    highs = highspy.Highs()
+    try:
+        highs = _spare.pop()
+    except IndexError:
+        highs = highspy.Highs()
     for option, value in {"output_flag": False, **options}.items():
         highs.setOptionValue(option, value)
     return highs
+
+
+def release(highs: highspy.Highs) -> None:
+    """Offer a solver that is no longer used to `new_program`, unless it holds much memory."""
+    if highs.getNumNz() < _ENTRIES_OF_A_LONG_RUN:
+        highs.clear()
+        _spare.append(highs)
 
 
 def optimum(highs: highspy.Highs) -> tuple[Floats, Floats]:

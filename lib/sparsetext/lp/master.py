@@ -13,13 +13,15 @@ A new row leaves the basis dual feasible, so the dual simplex method goes on fro
 a warm start. See Huangfu and Hall (2018), *Parallelizing the dual revised simplex method*.
 """
 
+import weakref
+
 import highspy
 import numpy as np
 
 from sparsetext._types import Floats, Indices
 from sparsetext.lp.data import TrainingData
 from sparsetext.lp.guess import RoughSolution
-from sparsetext.lp.highs import new_program, optimum
+from sparsetext.lp.highs import new_program, optimum, release
 
 TOLERANCE = 1e-9
 """How far HiGHS may miss a constraint or a margin."""
@@ -58,6 +60,7 @@ class RestrictedMaster:
         self._column_of = np.full(len(data.y), -1, dtype=np.int32)
         self._caps = np.zeros(len(data.y))  # The upper limit of each αᵢ: 0 outside D
         self._highs = new_program(_OPTIONS | (_DEVEX if len(data.y) < SMALL_PROGRAM else {}))
+        weakref.finalize(self, release, self._highs)
         self._highs.addRow(0, 0, 0, self.features, np.zeros(0))
 
     def start_near(self, guess: RoughSolution) -> None:

@@ -104,12 +104,12 @@ def _measure(measures: Measures, data: Any, run: int) -> dict[str, str]:
     task, texts = copy_context(), {}
     if len(measures) > 1:
         task.run(shared_in_task.set, {})
-    for name, (measure, setting) in measures.items():
-        with one_thread():
+    with one_thread():
+        for name, (measure, setting) in measures.items():
             rows = task.run(measure, data, run, **setting)
-        texts[name] = json.dumps(
-            [{**setting, "run": run, **row} for row in rows], default=np.generic.item
-        )
+            texts[name] = json.dumps(
+                [{**setting, "run": run, **row} for row in rows], default=np.generic.item
+            )
     return texts
 
 

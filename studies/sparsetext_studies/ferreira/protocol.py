@@ -8,9 +8,10 @@ from scipy import sparse
 from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.utils.extmath import safe_sparse_dot
 
+from sparsetext._checks import as_sparse
 from sparsetext._types import Array, Floats, Indices, Matrix, Sparse
 from sparsetext.data import Corpus, corpus_once, draw_per_class
-from sparsetext.l2svm import svm_on_gram
+from sparsetext.l2svm import dual_solution
 from sparsetext.projection import RandomProjection
 from sparsetext.records.experiment import Setting, once_in_task, run_rng, run_seed
 
@@ -33,6 +34,7 @@ RECOMMENDED = {
 }
 # Rounding can move a test document across the boundary, and one of Dexter's is a third of a point.
 ERROR_TOLERANCE = 0.7
+_FEW_COLUMNS, _ROWS_SAMPLED, _SPARSE_SHARE = 64, 20, 0.02
 
 
 class Split(NamedTuple):
@@ -91,17 +93,22 @@ def svm_mistakes(gram: Floats, split: Split, C: float = 1.0) -> Array:
 
 
 def row_mistakes(X: Matrix, split: Split, C: float = 1.0) -> Array:
-    """`svm_mistakes` for the training rows, then the test rows. It scores the latter with w."""
+    """`svm_mistakes` for the training rows, then the test rows."""
     n = len(split.y_train)
-    duals, bias = fit_svm(gram_matrix(train := X[:n], n), split.y_train, C)
-    return wrong_side(X[n:] @ (duals @ train) + bias, split)
+    return fit_and_test(gram_matrix(X[:n], n), X, split, C)[1]
+
+
+def fit_and_test(gram: Floats, X: Matrix, split: Split, C: float = 1.0) -> tuple[Floats, Array]:
+    """αᵢyᵢ from the training rows' Gram matrix, and the mistakes of its w on X's test rows."""
+    n, (duals, bias) = len(gram), fit_svm(gram, split.y_train, C)
+    return duals, wrong_side(X[n:] @ (duals @ X[:n]) + bias, split)
 
 
 def fit_svm(gram: Floats, y: Array, C: float = 1.0) -> tuple[Floats, float]:
     """αᵢyᵢ for every training document, and b. LIBSVM's own `predict` is slower than a product."""
-    svm, duals = svm_on_gram(gram, y, C), np.zeros(len(gram))
-    duals[svm.support_] = svm.dual_coef_[0]
-    return duals, svm.intercept_[0]
+    (support, alphas, biases), duals = dual_solution(gram, y, C), np.zeros(len(gram))
+    duals[support] = alphas[0]
+    return duals, biases[0]
 
 
 def wrong_side(scores: Floats, split: Split) -> Array:
@@ -134,7 +141,13 @@ def projected_split(split: Split, method: str, dataset: str, run: int) -> Floats
 
 
 def gram_matrix(X: Matrix, n: int) -> Floats:
-    """The inner products of every row with the first n."""
+    """The inner products of every row with the first n, in whichever storage is quicker."""
+    if X.shape[1] <= _FEW_COLUMNS:
+        # Without the copy NumPy computes half and mirrors it, which takes longer than the product.
+        X = X.toarray() if sparse.issparse(X) else X
+        return X @ X[:n].T.copy()
+    if not sparse.issparse(X) and np.mean(X[:_ROWS_SAMPLED] != 0) < _SPARSE_SHARE:
+        X = as_sparse(X)
     return safe_sparse_dot(X, X[:n].T, dense_output=True)
 
 
@@ -146,25 +159,26 @@ def nested_grams(
     The first m of M coordinates, times √(M/m), are a projection to m dimensions. Columns that
     were scaled one by one need no such factor: pass `rescale=False`.
     """
-    total = np.zeros((len(Z), n))
+    total: Floats | float = 0.0
     for start, m in zip((0, *grid), grid, strict=False):
-        total += (gram := gram_matrix(Z[:, start:m], n))
-        yield m, np.multiply(total, Z.shape[1] / m if rescale else 1, out=gram)
+        gram = gram_matrix(Z[:, start:m], n)
+        total = np.add(total, gram, out=gram)
+        yield m, total * (Z.shape[1] / m) if rescale else total
 
 
 def nested_mistakes(
     Z: Floats, split: Split, grid: Sequence[int], factors: Floats | None = None
 ) -> Iterator[tuple[int, Array]]:
-    """`svm_mistakes` for each of `nested_grams`, of Z or of its columns times `factors`.
-
-    It scores the test rows with w, which spares their inner products and their scaling.
-    """
-    n = len(split.y_train)
+    """`svm_mistakes` for each of `nested_grams`, of Z or of its columns times `factors`."""
+    n, ms = len(split.y_train), np.array(grid)[:, None]
     train = Z[:n] if factors is None else Z[:n] * factors
-    for m, gram in nested_grams(train, n, grid, rescale=factors is None):
-        duals, bias = fit_svm(gram, split.y_train)
-        w = (duals @ train[:, :m]) * (Z.shape[1] / m if factors is None else factors[:m])
-        yield m, wrong_side(Z[n:, :m] @ w + bias, split)
+    grams = nested_grams(train, n, grid, rescale=factors is None)
+    fits = [fit_svm(gram, split.y_train) for _, gram in grams]
+    duals, biases = map(np.array, zip(*fits, strict=True))
+    # A row for each m, of weights for Z's own columns: one product then scores them all.
+    squares = Z.shape[1] / ms if factors is None else factors**2
+    weights = (duals @ Z[:n]) * squares * (np.arange(Z.shape[1]) < ms)
+    return zip(grid, wrong_side(weights @ Z[n:].T + biases[:, None], split), strict=True)
 
 
 def standardise(X: Matrix, n: int) -> Matrix:

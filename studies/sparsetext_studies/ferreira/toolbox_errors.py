@@ -11,7 +11,6 @@ import numpy as np
 from scipy import linalg, sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
-from sklearn.utils.extmath import safe_sparse_dot
 
 from sparsetext._types import Array, Floats, Matrix
 from sparsetext.data import Corpus
@@ -49,26 +48,22 @@ def scale_columns(X: Matrix, n: int) -> tuple[Matrix, Floats]:
     return scaled, shift
 
 
-def liblinear_mistakes(
-    gram: Floats, split: paper.Split, seed: int, first: Array
-) -> tuple[Array, int]:
-    """Which test documents LIBLINEAR gets wrong, and its iterations. See `svm_mistakes` for `gram`.
+def liblinear_duals(gram: Floats, y: Array, seed: int, first: Array) -> tuple[Floats, float, int]:
+    """LIBLINEAR's w as a combination of the training documents, its bias, and its iterations.
 
     Its dual solver uses only inner products. So it takes the same steps on the coordinates from a
     Cholesky factor of the Gram matrix, which are far fewer than a shifted document's non-zeros.
     Most steps read support vectors, so the likely ones, marked `first`, get the shortest rows.
     """
-    n, priority = len(split.y_train), np.where(first, _PRIORITY, 1.0)
-    factor, pivots, rank, _ = linalg.lapack.dpstrf(
-        gram[:n] * priority * priority[:, None], lower=True
-    )
+    priority, duals = np.where(first, _PRIORITY, 1.0), np.zeros(len(y))
+    factor, pivots, rank, _ = linalg.lapack.dpstrf(gram * priority * priority[:, None], lower=True)
     order = pivots - 1
-    factor = np.tril(factor)[:, :rank] / priority[order, None]
-    test = linalg.solve_triangular(factor[:rank], gram[n:, order[:rank]].T, lower=True).T
+    factor = np.tril(factor[:, :rank]) / priority[order, None]
     svm = LinearSVC(dual=True, random_state=seed, **LIBLINEAR)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        svm.fit(factor[np.argsort(order)], split.y_train)
-    return svm.predict(test) != split.y_test, svm.n_iter_
+        svm.fit(factor[np.argsort(order)], y)
+    duals[order[:rank]] = linalg.solve_triangular(factor[:rank].T, svm.coef_[0])
+    return duals, svm.intercept_[0], svm.n_iter_
 
 
 def interior_point_mistakes(X: Matrix, split: paper.Split, Cs: Sequence[float]) -> Iterator[Array]:
@@ -89,10 +84,16 @@ def interior_point_mistakes(X: Matrix, split: paper.Split, Cs: Sequence[float]) 
         yield np.sign(X[n:] @ w.value + b.value) != split.y_test
 
 
-def shifted_gram(gram: Floats, scaled: Matrix, shift: Floats) -> Floats:
-    """The `gram_matrix` of S − c, from that of S."""
-    along = safe_sparse_dot(scaled, shift)
-    return gram - along[:, None] - along[: gram.shape[1]] + shift @ shift
+def liblinear_mistakes(
+    gram: Floats, scaled: Matrix, shift: Floats, split: paper.Split, seed: int, first: Array
+) -> tuple[Array, int]:
+    """LIBLINEAR's mistakes on S − c, and its iterations. `gram` is that of S's training rows."""
+    n = len(gram)
+    along = scaled[:n] @ shift
+    shifted = gram - along[:, None] - along + shift @ shift
+    duals, bias, steps = liblinear_duals(shifted, split.y_train, seed, first)
+    w = duals @ scaled[:n] - duals.sum() * shift
+    return paper.wrong_side(scaled[n:] @ w - shift @ w + bias, split), steps
 
 
 def _mistakes(split: paper.Split, dataset: str, run: int) -> Iterator[tuple[Row, Array]]:
@@ -105,20 +106,21 @@ def _mistakes(split: paper.Split, dataset: str, run: int) -> Iterator[tuple[Row,
     def all_learners(
         method: str, m: int, gram: Floats, scaled: Matrix, shift: Floats
     ) -> Iterator[tuple[Row, Array]]:
-        duals, bias = paper.fit_svm(gram[:n], split.y_train)
-        yield keys(method, m), (wrong := paper.wrong_side(gram[n:] @ duals + bias, split))
+        duals, wrong = paper.fit_and_test(gram, scaled, split)
+        yield keys(method, m), wrong
         if dataset == "spambase":
             solved = zip(OTHER_C, interior_point_mistakes(scaled, split, OTHER_C), strict=True)
             yield from ((keys(method, m, C, solver="clarabel"), wrong) for C, wrong in solved)
         elif abs(duals).max() < 1:  # No αᵢ is at its limit C, so a larger C changes nothing.
             yield from ((keys(method, m, C), wrong) for C in OTHER_C)
         else:
-            yield from ((keys(method, m, C), paper.svm_mistakes(gram, split, C)) for C in OTHER_C)
-        wrong, steps = liblinear_mistakes(shifted_gram(gram, scaled, shift), split, run, duals != 0)
+            for C in OTHER_C:
+                yield keys(method, m, C), paper.fit_and_test(gram, scaled, split, C)[1]
+        wrong, steps = liblinear_mistakes(gram, scaled, shift, split, run, duals != 0)
         yield keys(method, m, learner="liblinear", iterations=steps), wrong
 
     words, shift = scale_columns(split.X, n)
-    yield from all_learners("full", d, paper.gram_matrix(words, n), words, shift)
+    yield from all_learners("full", d, paper.gram_matrix(words[:n], n), words, shift)
     for method in paper.MATRICES:
         Z = paper.projected_split(split, method, dataset, run)
         if method != MATRIX:
@@ -126,11 +128,11 @@ def _mistakes(split: paper.Split, dataset: str, run: int) -> Iterator[tuple[Row,
                 yield keys(method, m), wrong
             continue
         Z, shift = scale_columns(Z, n)
-        for m, gram in paper.nested_grams(Z, n, grid, rescale=False):
+        for m, gram in paper.nested_grams(Z[:n], n, grid, rescale=False):
             if low <= m <= high:
                 yield from all_learners(method, m, gram, Z[:, :m], shift[:m])
             else:
-                yield keys(method, m), paper.svm_mistakes(gram, split)
+                yield keys(method, m), paper.fit_and_test(gram, Z[:, :m], split)[1]
     for method, m, kept in plain.selections(split, dataset, run, words):
         yield keys(method, m), paper.row_mistakes(scale_columns(kept, n)[0], split)
     for m in grid if dataset == "dexter" else ():

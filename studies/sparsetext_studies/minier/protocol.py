@@ -1,7 +1,6 @@
 """Minier's pipeline, with every choice that the paper leaves open named."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Literal, NamedTuple
@@ -137,30 +136,18 @@ class Selection(NamedTuple):
         return {"l1svm": used, "chi2": top_features(self.chi2, len(used)), "full": everything}
 
 
-def _programs(
-    split: CountedSplit, offered: Indices, weighting: str
-) -> list[tuple[HingeProgram, int, float]]:
-    """Each pair's program, its number of documents, and its λ_max."""
-    counts = split.train[:, offered]
-    X = WEIGHTINGS[weighting](counts, inverse_document_frequency(counts))
-    return [
-        (program := HingeProgram(documents, signs), len(signs), program.lambda_max())
-        for documents, signs in pair_problems(X, split.train_labels)
-    ]
-
-
 def select(split: CountedSplit, choices: Choices) -> Selection:
     """χ² preselection, then an ℓ1-SVM for each pair, at λ = 1 where the rule's λ allows w = 0."""
-    key, weighting = (split.train.shape, choices.combine), choices.lp_weighting
+    key = split.train.shape, choices.combine
     chi2 = once_in_task(key, lambda: chi2_scores(split.train, split.train_labels, choices.combine))
-    offered = top_features(chi2, PRESELECTED)
-    programs = once_in_task((key, weighting), lambda: _programs(split, offered, weighting))
+    counts = split.train[:, offered := top_features(chi2, PRESELECTED)]
+    X = WEIGHTINGS[choices.lp_weighting](counts, inverse_document_frequency(counts))
     pairs_using, fallbacks, objectives = np.zeros(len(chi2), dtype=np.intp), 0, []
-    for program, n, lambda_max in programs:
-        lam = LAMBDA_RULES[choices.lambda_rule](n, len(offered))
-        falls_back = lam >= lambda_max
-        # A copy, or the next rule would start from this vertex and could end at another optimum.
-        solution = copy(program).solve(1.0 if falls_back else lam)
+    for documents, signs in pair_problems(X, split.train_labels):
+        program = HingeProgram(documents, signs)
+        lam = LAMBDA_RULES[choices.lambda_rule](len(signs), len(offered))
+        falls_back = lam >= program.lambda_max()
+        solution = program.solve(1.0 if falls_back else lam)
         pairs_using[offered[solution.support]] += 1
         fallbacks += falls_back
         objectives.append(solution.objective)

@@ -18,6 +18,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from sparsetext import L1SVM, L1SVMSelector, chi2_scores, l1svm_path, lambda_max, lp
 from sparsetext.data import count_terms
 from sparsetext.lp import highs as lp_highs
+from sparsetext.lp.master import RestrictedMaster
 from tests.lib.methods.hinge_problems import cvxpy_optimum, each_kind, generated, objective
 from tests.support import need_corpus
 
@@ -59,8 +60,8 @@ def test_the_returned_dual_is_feasible(kind):
 
 
 def test_n_iter_counts_the_solves_of_each_pair(monkeypatch, four_classes):
-    runs, run = [], highspy.Highs.run
-    monkeypatch.setattr(highspy.Highs, "run", lambda highs: runs.append(highs) or run(highs))
+    runs, solve = [], RestrictedMaster.solve
+    monkeypatch.setattr(RestrictedMaster, "solve", lambda self: runs.append(self) or solve(self))
     rounds = L1SVM(0.1).fit(*four_classes).n_iter_
     assert rounds.tolist() == [len(list(same)) for _, same in groupby(runs, id)]
     assert rounds.max() > 1

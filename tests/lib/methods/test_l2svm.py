@@ -61,6 +61,15 @@ def test_the_groups_hold_each_pair_once_and_only_a_pair_exceeds_the_limit(seed):
     assert all(len(g) == 2 or sizes[g].sum() <= l2svm._MOST_DOCUMENTS_IN_ONE_CALL for g in groups)
 
 
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_skipping_scikit_learns_checks_changes_no_digit(n_classes):
+    X, codes = documents(7, n_classes)
+    gram, y = X @ X.T, 5 - 2 * codes
+    svm = SVC(kernel="precomputed", C=3).fit(gram, y)
+    expected = svm.support_, svm.dual_coef_, svm.intercept_
+    np.testing.assert_equal(l2svm.dual_solution(gram, y, 3), expected)
+
+
 def test_inner_products_that_overflow_are_refused():
     with np.errstate(over="ignore"), pytest.raises(ValueError, match="infinity"):
         L2SVM().fit([[1e200, 0], [0, 1]], [0, 1])

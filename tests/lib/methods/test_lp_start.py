@@ -1,11 +1,14 @@
 """Where the simplex method starts. That must never change the optimum, and should save pivots."""
 
+from collections import deque
+
 import highspy
 import numpy as np
 import pytest
 from scipy import sparse
 
 from sparsetext import L1SVM, l1svm_path, lp
+from sparsetext.lp import highs
 from sparsetext.lp.guess import RoughSolution
 from tests.lib.methods.hinge_problems import cvxpy_optimum, each_kind, generated
 
@@ -62,6 +65,20 @@ def test_a_guessed_basis_that_fails_is_dropped_before_the_whole_primal_is_tried(
         cvxpy_optimum(X, signs, 1), rel=1e-6
     )
     assert failures
+
+
+def test_a_solver_that_is_used_again_ends_at_the_same_vertex_as_a_new_one(monkeypatch):
+    rng = np.random.default_rng(0)
+    # Entries of 0 and 1 give tied optima, and the sizes need different options.
+    programs = [(rng.random((n, 400)) < 0.05, np.resize([-1, 1], n)) for n in (30, 300, 100, 200)]
+
+    def vertices():
+        return [L1SVM().fit(X, y).coef_ for X, y in programs]
+
+    used_again = vertices()
+    assert highs._spare
+    monkeypatch.setattr(highs, "_spare", deque(maxlen=0))
+    np.testing.assert_equal(used_again, vertices())
 
 
 @pytest.mark.parametrize("seed", range(2))
