@@ -120,7 +120,8 @@ def _class_moments(X: Matrix, codes: Indices) -> Iterator[tuple[Floats, Floats]]
     if sparse.issparse(X):
         # The product adds up repeated entries, and is quicker than sorting them.
         X = X if X.has_canonical_format else X @ sparse.eye_array(len(scale), format="csr")
-        np.maximum.at(scale, X.indices, abs(X.data))
+        # Without the view, `at` is ten times slower on a matrix that was pickled.
+        np.maximum.at(scale, X.indices, abs(X.data).view(np.float64))
     else:
         scale = np.max([scale, X.max(axis=0), -X.min(axis=0)], axis=0)
     for code in range(codes.max() + 1):
