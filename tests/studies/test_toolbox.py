@@ -36,6 +36,8 @@ def test_scaling_is_min_max_scaling_with_constant_columns_at_zero(stored):
     assert sparse.issparse(scaled) == (stored is sparse.csr_array)
     expected = by_scikit_learn(X)
     np.testing.assert_allclose(sparse.csr_array(scaled).toarray() - shift, expected, atol=1e-12)
+    gram = toolbox.shifted_gram(paper.gram_matrix(scaled, N), scaled, shift)
+    np.testing.assert_allclose(gram, expected @ expected[:N].T, atol=1e-9)
 
 
 @pytest.mark.parametrize("d", [20, 300])

@@ -84,13 +84,18 @@ def interior_point_mistakes(X: Matrix, split: paper.Split, Cs: Sequence[float]) 
         yield np.sign(X[n:] @ w.value + b.value) != split.y_test
 
 
+def shifted_gram(gram: Floats, scaled: Matrix, shift: Floats) -> Floats:
+    """The `gram_matrix` of S − c, from that of S."""
+    along = scaled @ shift
+    return gram - along[:, None] - along[: gram.shape[1]] + shift @ shift
+
+
 def liblinear_mistakes(
     gram: Floats, scaled: Matrix, shift: Floats, split: paper.Split, seed: int, first: Array
 ) -> tuple[Array, int]:
     """LIBLINEAR's mistakes on S − c, and its iterations. `gram` is that of S's training rows."""
     n = len(gram)
-    along = scaled[:n] @ shift
-    shifted = gram - along[:, None] - along + shift @ shift
+    shifted = shifted_gram(gram, scaled[:n], shift)
     duals, bias, steps = liblinear_duals(shifted, split.y_train, seed, first)
     w = duals @ scaled[:n] - duals.sum() * shift
     return paper.wrong_side(scaled[n:] @ w - shift @ w + bias, split), steps
